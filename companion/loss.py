@@ -12,6 +12,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from companion.arrays import Floats, as_labels, as_probabilities, as_scores, require_paired
 
+MANY = 1000  # from this many rows on, the arithmetic takes longer than NumPy's calls to it
+
 
 class RowTerms(NamedTuple):
     """The summed cost, with its first and second derivative in each row's log-odds."""
@@ -22,7 +24,11 @@ class RowTerms(NamedTuple):
 
 
 def row_terms(
-    sign: NDArray[Any], z: Floats, weights: Floats | None = None, minority: Floats | None = None
+    sign: NDArray[Any],
+    z: Floats,
+    weights: Floats | None = None,
+    minority: Floats | None = None,
+    rough: bool = False,
 ) -> RowTerms:
     """J, p − y and p(1 − p): the one piece of arithmetic under every cost, gradient and Hessian.
 
@@ -33,22 +39,26 @@ def row_terms(
         z: Each row's log-odds.
         weights: How many cases each row stands for.
         minority: For a row that is a group, the share of it that is not in the class of `sign`.
+        rough: Seven digits will do. Exponentials in single precision are four times as quick.
     """
+    many = z.size > MANY
     # Working with the class that did not happen keeps p − y accurate when it is tiny.
-    against = sign * z
+    against = sign * (z.astype(np.float32) if rough and many else z)
     odds = np.exp(against)
-    whole = odds + 1
-    if weights is None and minority is None and whole.size > 1000:
-        # Logarithms are slow, so take one for each product of 32 rows.
-        total = np.log(np.multiply.reduceat(whole.ravel(), np.arange(0, whole.size, 32))).sum()
-        if whole.size / 100 < total < math.inf:  # adding 1 would have blurred smaller costs
+    whole = odds + 1.0
+    if many and weights is None and minority is None:
+        # Logarithms are slow, so take one for each product of 16 rows.
+        total = np.log(np.multiply.reduceat(whole.ravel(), np.arange(0, z.size, 16))).sum()
+        if z.size / 100 < total < math.inf:  # adding 1 would have blurred smaller costs
             wrong = odds / whole
             return RowTerms(float(total), sign * wrong, wrong / whole)
     costs = np.log1p(odds)
     total = costs.sum()
     if total == math.inf:  # exp overflows beyond 709, where log(1 + exp(t)) is t to every digit
+        if rough:
+            return row_terms(sign, z, weights, minority)
         costs, odds = np.where(against > 700, against, costs), np.minimum(odds, 1e300)
-        total, whole = costs.sum(), odds + 1
+        total, whole = costs.sum(), odds + 1.0
     wrong = odds / whole
     curvature = wrong / whole
     if minority is not None:
@@ -59,19 +69,20 @@ def row_terms(
     return RowTerms(float(total), sign * wrong, curvature)
 
 
+def rough_residuals(sign: Floats, minus_z: Floats) -> Floats:
+    """p − y alone, in the precision of `sign`, for steps that need no more. It may overwrite −z."""
+    terms = minus_z.astype(sign.dtype, copy=False)
+    terms *= sign
+    np.exp(terms, out=terms)
+    terms += 1.0
+    return np.divide(sign, terms, out=terms)
+
+
 def weighted_gram(Phi: Floats, weights: Floats) -> Floats:
     """ΦᵀWΦ, where W is diagonal and holds `weights`, none of them negative."""
-    rows, width = Phi.shape
-    if width > 32:  # NumPy sees that AᵀA is symmetric, and computes only half of it
-        scaled = Phi.T * np.sqrt(weights)
-        return scaled @ scaled.T
-    # OpenBLAS has a faster routine for products of up to a million multiplications.
-    height = 10**6 // (width * width + 1)
-    gram = (Phi[:height].T * weights[:height]).dot(Phi[:height])
-    for start in range(height, rows, height):
-        part = slice(start, start + height)
-        gram += (Phi[part].T * weights[part]).dot(Phi[part])
-    return gram
+    # NumPy sees that AᵀA is symmetric, and computes only half of it.
+    scaled = Phi.T * np.sqrt(weights)
+    return scaled.dot(scaled.T)
 
 
 def _terms(labels: Floats, z: ArrayLike) -> RowTerms:

@@ -9,8 +9,9 @@ from collections.abc import Iterable
 import numpy as np
 
 from companion.arrays import Floats
-from companion.fitting.design import Design, Units
+from companion.fitting.design import Design
 from companion.fitting.errors import CollinearityError, listed
+from companion.fitting.units import Units
 
 DEPENDENT = 1e-11  # a combination of columns that cancels to this share of their size is zero
 

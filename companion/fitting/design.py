@@ -1,90 +1,62 @@
-"""The design matrix Φ in the units that the solver works in, and the way back to the caller's.
+"""The design matrix Φ, and the sums over its rows that a fit needs."""
 
-Years or timestamps are nearly parallel to the constant column, and 1e200 cannot be squared. So
-each column is centred and scaled. The weights in those units are called β, and the caller's θ.
-"""
-
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+import math
+import operator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import reduce
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from companion.arrays import Floats
+from companion.fitting.sampling import by_weight, spread_out
 from companion.fitting.tables import BLOCK, Rows, Table, row_blocks
+from companion.fitting.threads import Sharer, alone, cores
+from companion.fitting.units import Units, standardised
 from companion.loss import weighted_gram
 
-
-class Units(NamedTuple):
-    """A row x becomes [1, (x − centre) / scale], times `mixing` if there is one."""
-
-    centre: Floats
-    scale: Floats
-    mixing: Floats | None = None
-
-    def features(self, block: Floats) -> Floats:
-        """Rows of X as rows of Φ."""
-        Phi = np.empty((block.shape[1] + 1, len(block)))
-        Phi[0] = 1
-        np.subtract(block.T, self.centre[:, None], out=Phi[1:])
-        Phi[1:] /= self.scale[:, None]
-        return (Phi if self.mixing is None else self.mixing.T @ Phi).T
-
-    def theta(self, beta: Floats) -> Floats:
-        """The caller's weights, for one β or for each row of several."""
-        theta = beta.copy() if self.mixing is None else beta @ self.mixing.T
-        theta[..., 1:] /= self.scale
-        theta[..., 0] -= theta[..., 1:] @ self.centre
-        return theta
-
-
-def spread_out(total: int, count: int) -> NDArray[np.intp]:
-    """One position from each of `count` equal stretches, in step with no pattern in the rows."""
-    stretch = np.arange(min(count, total))
-    edges = np.arange(len(stretch) + 1) * total // max(len(stretch), 1)
-    golden = stretch * 0.6180339887498949
-    return edges[:-1] + ((golden - np.floor(golden)) * np.diff(edges)).astype(np.intp)
-
-
-def _units_of(block: Floats) -> Units:
-    # A median, unlike a mean, ignores an outlier, and leaves the zeros of a rare indicator alone.
-    few = np.sort(block[:: len(block) // 16 + 1], axis=0)
-    centre = few[len(few) // 2]
-    return Units(centre, np.abs(np.subtract(block.T, centre[:, None], order="C")).max(axis=1))
+type Terms = tuple[Any, ...]
 
 
 class Design:
-    """Φ for the rows `kept` of a table (by default all), made one block at a time.
+    """Φ for the rows `kept` of a table (by default all).
 
-    A small Φ is made once and held. If the columns of a large one are fit to use as they are, its
-    blocks are views of X, which lack the constant column: the three products below supply it.
+    A small Φ is made once and held, and a large one is made a block at a time. If its columns need
+    no scaling, the blocks are `bare`: they lack the constant column, which the three products below
+    supply. If the columns need no centring either, the blocks are views of X.
     """
 
-    def __init__(
-        self, table: Table, kept: Any = None, units: Units | None = None, hold: bool = False
-    ):
+    def __init__(self, table: Table, kept: Any = None, units: Units | None = None):
         self.table, self.kept = table, kept
         self.rows = table.rows if kept is None else len(kept)
         self.width = table.columns + 1
-        small = self.rows * self.width <= BLOCK
-        self.units = self._choose_units(small) if units is None else units
-        self.as_given = not (small or hold or self.units.mixing is not None) and bool(
-            (self.units.centre == 0).all() and (self.units.scale == 1).all()
-        )
-        self._held = list(self._made()) if small or hold else None
+        self.is_small = self.rows * self.width <= BLOCK
+        self.bare = False
+        self.rarest = 1.0  # the least share of rows in which a column leaves its usual value
+        if self.is_small:
+            X = self.take(slice(None))
+            self.units, self._held = (units, units.features(X)) if units else standardised(X)
+        else:
+            self._cuts = row_blocks(self.rows, self.width)
+            self._share_out: Sharer = alone
+            self.units = units or self._units_from_a_sample()
 
-    def _choose_units(self, small: bool) -> Units:
-        centre, scale, _ = _units_of(
-            self.take(slice(None) if small else spread_out(self.rows, 256))
-        )
-        if not scale.all():
-            if not small:  # a column that looks constant may be a rare indicator
-                for j in np.flatnonzero(scale == 0).tolist():
-                    scale[j] = np.abs(self.column(j) - centre[j]).max()
-            scale[scale == 0] = 1
-        if not small and ((np.abs(centre) <= 4 * scale) & (scale > 1e-8) & (scale < 1e8)).all():
-            return Units(np.zeros_like(centre), np.ones_like(scale))
-        return Units(centre, scale)
+    def _units_from_a_sample(self) -> Units:
+        (centre, scale, _), Phi = standardised(self.take(spread_out(self.rows, 256)))
+        departures = (Phi != 0.0).sum(axis=0).tolist()
+        self.rarest = min(departures) / len(Phi)
+        for j, count in enumerate(departures[1:]):
+            if not count:  # a column that looks constant may be a rare indicator
+                scale[j] = np.abs(self.column(j) - centre[j]).max() or 1
+        off_centre = (np.abs(centre) / scale).max(initial=0)
+        self.bare = bool(off_centre < 1e8 and ((scale > 1e-8) & (scale < 1e8)).all())
+        if not self.bare:
+            return Units(centre, scale)
+        self._shifted = bool(off_centre > 8)
+        shift = centre * self._shifted
+        self._middle, self._reach = np.append(1, centre - shift), np.append(0, scale)
+        return Units(shift, np.ones(len(scale)))
 
     def take(self, rows: Rows) -> Floats:
         """Some rows of X, in the caller's units."""
@@ -95,32 +67,52 @@ class Design:
         column = self.table.column(j)
         return np.asarray(column if self.kept is None else column[self.kept], dtype=np.float64)
 
-    def sample(self, rows: NDArray[np.intp]) -> "Design":
-        """The design of some rows, in the same units."""
-        kept = rows if self.kept is None else self.kept[rows]
-        return Design(self.table, kept, self.units, hold=True)
-
     def in_units(self, units: Units) -> "Design":
         """The same rows in other units."""
         return Design(self.table, self.kept, units)
 
-    def _made(self) -> Iterator[tuple[slice, Floats]]:
-        for rows in row_blocks(self.rows, self.width):
-            block = self.take(rows)
-            yield rows, block if self.as_given else self.units.features(block)
+    def full_blocks(self) -> Iterable[tuple[slice, Floats]]:
+        """Each block of Φ with its position, the constant column included."""
+        if self.is_small:
+            return [(slice(0, self.rows), self._held)]
+        return ((rows, self.units.features(self.take(rows))) for rows in self._cuts)
 
-    def blocks(self) -> Any:
-        """Each block with its position, for use with `scores`, `sums` and `gram`."""
-        return self._held or self._made()
+    def _block(self, rows: slice) -> Floats:
+        X = self.take(rows)
+        if not self.bare:
+            return self.units.features(X)
+        return X - self.units.centre if self._shifted else X
 
-    def full_blocks(self) -> Iterator[tuple[slice, Floats]]:
-        """Each block with its position, the constant column included."""
-        for rows, block in self.blocks():
-            yield rows, self.units.features(block) if self.as_given else block
+    def total(self, work: Callable[..., Terms], *arguments: Any) -> Terms:
+        """One pass: add up work(rows, block, *arguments) over the blocks, term by term."""
+        if self.is_small:
+            return work(slice(None), self._held, *arguments)
+
+        def subtotal(cuts: Sequence[slice]) -> Terms:
+            return reduce(_added, (work(rows, self._block(rows), *arguments) for rows in cuts))
+
+        return reduce(_added, self._share_out(subtotal, self._cuts))
+
+    @contextmanager
+    def on_all_cores(self) -> Iterator[None]:
+        """While this lasts, each pass through a large design is shared among threads."""
+        try:
+            with cores(self.rows, self.width) as self._share_out:
+                yield
+        finally:
+            self._share_out = alone
+
+    def size_of(self, step: Floats) -> float:
+        """Roughly the most that a step in β changes any row's log-odds."""
+        if not self.bare:
+            return math.sqrt(step.dot(step))
+        each = step.reshape(-1, self.width)
+        shift, tilt = each.dot(self._middle), (each * self._reach).ravel()
+        return math.sqrt(shift.dot(shift) + tilt.dot(tilt))
 
     def scores(self, block: Floats, beta: Floats) -> Floats:
         """Φβ, for one β or for each row of several."""
-        if not self.as_given:
+        if not self.bare:
             return beta.dot(block.T)
         z = beta[..., 1:] @ block.T
         z += beta[..., :1]
@@ -128,15 +120,24 @@ class Design:
 
     def sums(self, block: Floats, values: Floats) -> Floats:
         """Φᵀv, for one v or for each row of several."""
-        if not self.as_given:
+        if not self.bare:
             return values.dot(block)
-        return np.concatenate([values.sum(axis=-1, keepdims=True), values @ block], axis=-1)
+        values = values.astype(np.float64, copy=False)
+        # Here dot lets other threads run and @ does not, but dot would copy a block that has gaps.
+        products = values.dot(block) if block.flags.forc else values @ block
+        return np.concatenate([values.sum(axis=-1, keepdims=True), products], axis=-1)
 
-    def gram(self, block: Floats, weights: Floats) -> Floats:
-        """ΦᵀWΦ."""
-        if not self.as_given:
+    def gram(self, block: Floats, weights: Floats, share: float = 1) -> Floats:
+        """ΦᵀWΦ, or an estimate of it from about that share of the rows."""
+        if share < 1:
+            block, weights = by_weight(block, weights, share)
+        if not self.bare:
             return weighted_gram(block, weights)
         gram = np.empty((self.width, self.width))
         gram[0] = gram[:, 0] = self.sums(block, weights)
         gram[1:, 1:] = weighted_gram(block, weights)
         return gram
+
+
+def _added(total: Terms, more: Terms) -> Terms:
+    return tuple(a if b is None else operator.iadd(a, b) for a, b in zip(total, more, strict=True))

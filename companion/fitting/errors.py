@@ -15,6 +15,14 @@ class ConvergenceError(ValueError):
     """The solver did not reach the minimum. Its last θ is not an answer, and is not returned."""
 
 
+def not_reached() -> ConvergenceError:
+    """The error for a solver that has run out of steps, or of directions to step in."""
+    return ConvergenceError(
+        "the solver did not reach the minimum. The classes may be all but separated, or the "
+        "weights or offsets may span too many orders of magnitude. A larger l2= usually helps."
+    )
+
+
 def listed(items: Iterable[object], most: int = 12) -> str:
     """Names for a message: 'a', 'b' and 'c'."""
     shown = [repr(item) for item in items]

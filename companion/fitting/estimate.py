@@ -13,13 +13,14 @@ import numpy as np
 
 from companion.arrays import Floats
 from companion.fitting import firth
+from companion.fitting.approach import minimise
 from companion.fitting.collinearity import require_independent, triangle, typical_units, untangled
-from companion.fitting.design import Units
 from companion.fitting.errors import ConvergenceError
 from companion.fitting.objective import Logistic, Objective, Point
 from companion.fitting.penalties import Penalty
 from companion.fitting.separation import require_overlap
-from companion.fitting.solver import minimise, newton
+from companion.fitting.solver import newton
+from companion.fitting.units import Units
 
 MOST_WEIGHTS = 10_000  # the Hessian of this many takes 800 MB
 MOST_INFLATION = 1e8  # inverting H loses this factor of accuracy, which leaves 8 digits of 16
@@ -45,11 +46,11 @@ def require_room(weights: int) -> None:
 
 def _with_covariance(objective: Objective, point: Point) -> Estimate:
     """Invert the Hessian, unless it is too near singular for that to mean anything."""
-    size = np.sqrt(point.hessian.diagonal())
     with suppress(np.linalg.LinAlgError):
-        root = np.linalg.inv(np.linalg.cholesky(point.hessian / size / size[:, None]))
-        if np.abs(root).max() ** 2 < MOST_INFLATION:
-            return Estimate(objective.design.units, point.beta, point.cost, root / size)
+        # An upper triangle is inverted with no swapping of rows, so its scale does not matter.
+        root = np.linalg.inv(np.linalg.cholesky(point.hessian, upper=True)).T
+        if (root * root * point.hessian.diagonal()).max() < MOST_INFLATION:
+            return Estimate(objective.design.units, point.beta, point.cost, root)
     raise ConvergenceError(
         "the rows that decide this fit leave some combination of the weights all but undetermined. "
         "The classes may be very nearly separated. Pass l2= to settle it."
@@ -60,11 +61,12 @@ def maximum_likelihood(objective: Objective, classes: Sequence[Any] | None = Non
     """The unpenalised fit."""
     design = objective.design
     # A column that varies only in its last digit is constant, but looks fine once it is scaled.
-    varies = (design.units.scale > 1e-14 * np.abs(design.units.centre)).all()
+    centre, scale, _ = design.units
+    varies = all(s > 1e-14 * abs(c) for c, s in zip(centre.tolist(), scale.tolist(), strict=True))
     if varies and design.rows >= design.width:
         require_room((len(objective.totals) - 1) * design.width)
         with suppress(ConvergenceError):
-            return _with_covariance(objective, minimise(objective, patience=20))
+            return _with_covariance(objective, minimise(objective, patience=15))
     plain, objective, tangled = _examined(objective)
     require_overlap(plain, classes)
     if tangled:  # a boundary may lie in the sliver between two nearly equal columns
@@ -95,7 +97,7 @@ def _careful_start(objective: Objective) -> Floats:
     stacked = (np.column_stack([Phi, offset[rows]]) for rows, Phi in design.full_blocks())
     R = triangle(stacked, design.width + 1)
     cancelling = -np.linalg.lstsq(R[:, :-1], R[:, -1])[0]
-    return min(start, cancelling, key=lambda beta: objective.evaluate(beta, False).cost)
+    return min(start, cancelling, key=lambda beta: objective.evaluate(beta, 0).cost)
 
 
 def _reweighted(objective: Logistic, point: Point) -> tuple[Logistic, Point]:
@@ -130,4 +132,4 @@ def bias_reduced(objective: Logistic) -> Estimate:
     point = newton(
         cost, _careful_start(objective), tolerance=firth.TOLERANCE, patience=firth.PATIENCE
     )
-    return _with_covariance(objective, objective.evaluate(point.beta, True))
+    return _with_covariance(objective, objective.evaluate(point.beta))

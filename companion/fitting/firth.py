@@ -19,10 +19,10 @@ class Firth:
     def __init__(self, plain: Logistic):
         self.plain, self.moves_less_than = plain, plain.moves_less_than
 
-    def evaluate(self, beta: Floats, with_hessian: bool) -> Point:
+    def evaluate(self, beta: Floats, share: float = 1) -> Point:
         """Two passes: one for H, and one for the leverages that it gives."""
         plain = self.plain
-        _, cost, gradient, hessian = plain.evaluate(beta, True)
+        _, cost, gradient, hessian = plain.evaluate(beta)
         try:
             root = np.linalg.cholesky(hessian)
         except np.linalg.LinAlgError:

@@ -77,7 +77,7 @@ class Fitted:
     @property
     def standard_errors(self) -> Floats:
         """The standard error of each weight, laid out like `theta`. Not for ridge or lasso."""
-        return np.hypot.reduce(np.abs(self._theta_root()), axis=0)  # squares could overflow
+        return np.hypot.reduce(self._theta_root(), axis=0)  # squares could overflow
 
     @property
     def aic(self) -> float:

@@ -80,8 +80,8 @@ class _Slice:
     def __init__(self, whole: Any, origin: Floats, basis: Floats):
         self.whole, self.origin, self.basis = whole, origin, basis
 
-    def evaluate(self, u: Floats, with_hessian: bool) -> Point:
-        _, cost, gradient, hessian = self.whole.evaluate(self.origin + self.basis @ u, True)
+    def evaluate(self, u: Floats) -> Point:
+        _, cost, gradient, hessian = self.whole.evaluate(self.origin + self.basis @ u)
         return Point(u, cost, gradient @ self.basis, self.basis.T @ hessian @ self.basis)
 
     def moves_less_than(self, limit: float, step: Floats, u: Floats) -> bool:
@@ -96,10 +96,10 @@ def profile_reach(objective: Logistic, estimate: Estimate, penalised: bool, leve
     units, beta, fitted_cost, root = estimate
     assert root is not None
     objective = objective.on(objective.design.in_units(units))
-    if not math.isclose(objective.evaluate(beta, False).cost, fitted_cost, rel_tol=1e-8):
+    if not math.isclose(objective.evaluate(beta, 0).cost, fitted_cost, rel_tol=1e-8):
         raise ValueError("pass the same X, y, weights and offset that the model was fitted on")
     whole = firth.Firth(objective) if penalised else objective
-    least, critical = whole.evaluate(beta, False).cost, critical_value(level)
+    least, critical = whole.evaluate(beta, 0).cost, critical_value(level)
 
     def end(along: Floats, basis: Floats) -> float:
         solved = {0.0: np.zeros(basis.shape[1])}
@@ -112,7 +112,7 @@ def profile_reach(objective: Logistic, estimate: Estimate, penalised: bool, leve
                 point = newton(cut, start, tolerance=TOLERANCE, patience=firth.PATIENCE)
                 solved[t] = point.beta
             else:
-                point = whole.evaluate(origin, False)
+                point = whole.evaluate(origin, 0)
             # The square root is nearly a straight line in t, so the search takes few refits.
             return math.sqrt(max(2 * (point.cost - least), 0)) - critical
 

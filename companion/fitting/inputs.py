@@ -59,12 +59,8 @@ def read_labels(y: Any, rows: int) -> NDArray[Any]:
     labels = one_per_row(y, "y", rows)
     if labels.dtype.kind == "U" and not isinstance(y, np.ndarray):
         labels = np.asarray(y, dtype=object).reshape(rows)  # or a NaN among words becomes "nan"
-    if labels.dtype.kind == "f":
-        return (
-            _finite_per_row(y, "y", rows)
-            if not math.isfinite(labels.max() - labels.min())
-            else labels
-        )
+    if labels.dtype.kind == "f" and not math.isfinite(labels.sum()):
+        return _finite_per_row(y, "y", rows)
     if labels.dtype == object:
         missing = (labels != labels) | np.equal(labels, np.array(None))
         if missing.any():
@@ -91,7 +87,7 @@ def read_outcome(y: Any, rows: int, positive: Any, weighted: bool) -> NDArray[An
             labels = labels.astype(np.float64)
         if labels.dtype.kind in "biuf":
             ones = labels == 1
-            if np.count_nonzero(ones) + np.count_nonzero(labels == 0) == rows:
+            if np.count_nonzero(ones) == np.count_nonzero(labels != 0):
                 return ones
             if labels.min() >= 0 and labels.max() <= 1:
                 if weighted:

@@ -11,10 +11,11 @@ from companion.fitting.design import Design
 from companion.fitting.estimate import Estimate, maximum_likelihood, require_room
 from companion.fitting.fitted import Fitted
 from companion.fitting.inputs import classes_and_codes, read_labels, read_strength
-from companion.fitting.objective import Objective, Point, part
+from companion.fitting.objective import Objective
 from companion.fitting.summary import Summary, summarise
 from companion.fitting.tables import Table, read_table
 from companion.fitting.wide import shrunk
+from companion.loss import MANY
 
 
 def _normalised(z: Floats, axis: int) -> tuple[Floats, Floats]:
@@ -61,41 +62,40 @@ def _with_baseline(z: Floats) -> Floats:
 class _Multinomial(Objective):
     """The cross-entropy. Arrays have a row for each class, so sums over classes are quick."""
 
-    def __init__(self, design: Design, codes: Any, count: int, weights: Floats | None = None):
-        self.design, self.codes, self.weights = design, codes, weights
-        self.totals = np.bincount(codes, weights, minlength=count).astype(np.float64)
+    def __init__(self, design: Design, codes: Any, count: int):
+        self.design, self.codes = design, codes
+        self.totals = np.bincount(codes, minlength=count).astype(np.float64)
 
-    def evaluate(self, beta: Floats, with_hessian: bool) -> Point:
-        design, count, width = self.design, len(self.totals), self.design.width
-        cost, gradient = 0.0, np.zeros((count - 1, width))
-        hessian = np.zeros((count, width, count, width)) if with_hessian else None
-        for rows, block in design.blocks():
-            z = _with_baseline(design.scores(block, beta.reshape(-1, width)))
-            own = self.codes[rows] * len(block) + np.arange(len(block))
-            p, costs = _normalised(z - z.take(own), 0)
-            weights = part(self.weights, rows)
-            cost += costs.sum() if weights is None else weights @ costs
-            residual = p.copy() if weights is None else p * weights
-            if hessian is not None:
-                # Each pair of classes adds a two-class Hessian, with pₐ·pᵦ for p(1 − p).
-                for a, b in combinations(range(count), 2):
-                    gram = design.gram(block, residual[a] * p[b])
-                    hessian[a, :, a] += gram
-                    hessian[b, :, b] += gram
-                    hessian[a, :, b] -= gram
-                    hessian[b, :, a] -= gram
-            # For the row's own class, p − 1 is minus the other probabilities, which do not round.
-            residual.put(own, 0)
-            residual.put(own, -residual.sum(axis=0))
-            gradient += design.sums(block, residual[1:])
-        square = None if hessian is None else hessian[1:, :, 1:].reshape(beta.size, beta.size)
-        return Point(beta, float(cost), gradient.ravel(), square)
+    def on_block(
+        self, rows: slice, block: Floats, beta: Floats, share: float, rough: bool
+    ) -> tuple[float, Floats, Any]:
+        design = self.design
+        z = _with_baseline(design.scores(block, beta.reshape(-1, design.width)))
+        own = self.codes[rows] * len(block) + np.arange(len(block))
+        z -= z.take(own)
+        p, costs = _normalised(z.astype(np.float32) if rough and len(block) > MANY else z, 0)
+        hessian = self._hessian(block, p, share) if share else None
+        # For the row's own class, p − 1 is minus the other probabilities, which do not round.
+        p.put(own, 0)
+        p.put(own, -p.sum(axis=0))
+        return float(costs.sum()), design.sums(block, p[1:]).ravel(), hessian
+
+    def _hessian(self, block: Floats, p: Floats, share: float) -> Floats:
+        """Each pair of classes adds a two-class Hessian, with pₐ·pᵦ for p(1 − p)."""
+        count, width = len(p), self.design.width
+        hessian = np.zeros((count, width, count, width))
+        for a, b in combinations(range(count), 2):
+            gram = self.design.gram(block, p[a] * p[b], share)
+            hessian[a, :, a] += gram
+            hessian[b, :, b] += gram
+            hessian[a, :, b] = hessian[b, :, a] = -gram
+        return hessian[1:, :, 1:].reshape((count - 1) * width, -1)
 
     def members(self, label: int, rows: slice = slice(None)) -> NDArray[np.bool_]:
         return self.codes[rows] == label
 
-    def on(self, design: Design, rows: Any = slice(None), counts: Floats | None = None) -> Self:
-        return type(self)(design, self.codes[rows], len(self.totals), counts)
+    def on(self, design: Design) -> Self:
+        return type(self)(design, self.codes, len(self.totals))
 
 
 class SoftmaxModel(Fitted):

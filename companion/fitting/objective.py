@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from companion.arrays import Floats, require_same_index
-from companion.fitting.design import Design, spread_out
+from companion.fitting.design import Design
 from companion.fitting.inputs import read_offset, read_outcome, read_weights
 from companion.fitting.tables import Table
-from companion.loss import RowTerms, row_terms
+from companion.loss import MANY, RowTerms, rough_residuals, row_terms
 
 
 class Point(NamedTuple):
@@ -36,25 +36,41 @@ class Objective(ABC):
     offset: Floats | None = None
 
     @abstractmethod
-    def evaluate(self, beta: Floats, with_hessian: bool) -> Point:
-        """One pass through the rows."""
+    def on_block(
+        self, rows: slice, block: Floats, beta: Floats, share: float, rough: bool
+    ) -> tuple[float, Floats, Any]:
+        """What one block adds to the cost, the gradient and the Hessian."""
 
     @abstractmethod
     def members(self, label: int, rows: slice = slice(None)) -> NDArray[np.bool_]:
         """Which of the rows hold a case of that class."""
 
     @abstractmethod
-    def on(self, design: Design, rows: Any = slice(None), counts: Floats | None = None) -> Self:
-        """The same cost on another design, made of `rows`, each counted `counts` times."""
+    def on(self, design: Design) -> Self:
+        """The same cost on another design of the same rows."""
+
+    def evaluate(self, beta: Floats, share: float = 1, rough: bool = False) -> Point:
+        """One pass through the rows. It may keep only seven digits of each term, if it is `rough`.
+
+        The Hessian comes from a `share` of the rows. With a share of 0 there is none.
+        """
+        return Point(beta, *self.design.total(self.on_block, beta, share, rough))
+
+    def slope(self, beta: Floats) -> Floats:
+        """A rough pass for the gradient alone."""
+        return self.design.total(self.slope_on_block, beta)[0]
+
+    def slope_on_block(self, rows: slice, block: Floats, beta: Floats) -> tuple[Floats]:
+        """What one block adds to that."""
+        return (self.on_block(rows, block, beta, 0, True)[1],)
 
     def start(self) -> Floats:
         """The best β that ignores the features. Half a case stands in for an empty class."""
-        logs = np.log(np.where(self.totals > 0, self.totals, 0.5))
-        beta = np.zeros((len(logs) - 1, self.design.width))
-        beta[:, 0] = logs[1:] - logs[0]
-        if self.offset is not None:
-            beta[:, 0] -= np.median(self.offset)
-        return beta.ravel()
+        first, *others = [math.log(total or 0.5) for total in self.totals.tolist()]
+        shift = first if self.offset is None else first + np.median(self.offset)
+        beta = np.zeros(len(others) * self.design.width)
+        beta[:: self.design.width] = [log - shift for log in others]
+        return beta
 
     def first_step(self, step: Floats, gradient: Floats) -> Floats:
         """Newton's step from `start`, or a better one if the model knows of any."""
@@ -65,28 +81,20 @@ class Objective(ABC):
         totals = self.totals.tolist()
         return sum(count * math.log(sum(totals) / count) for count in totals if count > 0)
 
-    def sample(self, size: int) -> Self:
-        """About `size` rows, weighted to stand for all. A rare class gets its full share."""
-        chosen, counts = [], []
-        times_listed = sum(self.members(k).view(np.int8) for k in range(len(self.totals)))
-        for label in range(len(self.totals)):
-            rows = np.flatnonzero(self.members(label))
-            chosen.append(rows[spread_out(len(rows), size // len(self.totals))])
-            counts.append(len(rows) / len(chosen[-1]) / np.take(times_listed, chosen[-1]))
-        rows = np.concatenate(chosen)
-        return self.on(self.design.sample(rows), rows, np.concatenate(counts))
-
     def moves_less_than(self, limit: float, step: Floats, beta: Floats) -> bool:
         """Whether the step changes every row's log-odds by less than the limit."""
         design, shape = self.design, (-1, self.design.width)
-        for _, block in design.blocks():
-            change = np.abs(design.scores(block, step.reshape(shape)))
-            if not change.max() <= limit:
-                # Log-odds in the millions have fewer decimals, and need fewer.
-                z = np.abs(design.scores(block, beta.reshape(shape)))
-                if not (change <= limit + 1e-12 * z).all():
-                    return False
-        return True
+        step = step.reshape(shape)
+
+        def too_far(_: slice, block: Floats) -> tuple[int]:
+            change = np.abs(design.scores(block, step))
+            if change.max() <= limit:
+                return (0,)
+            # Log-odds in the millions have fewer decimals, and need fewer.
+            z = np.abs(design.scores(block, beta.reshape(shape)))
+            return (int(not (change <= limit + 1e-12 * z).all()),)
+
+        return design.total(too_far) == (0,)
 
 
 class Logistic(Objective):
@@ -99,29 +107,41 @@ class Logistic(Objective):
         grouped = y.dtype != bool
         self.minority = np.minimum(y, 1 - y) if grouped else None
         mostly_one = y > 0.5 if grouped else y
-        # Floats multiply a little faster, and bytes take an eighth of the memory.
-        self.sign = 1.0 - 2.0 * mostly_one if len(y) < 2**16 else 1 - 2 * mostly_one.view(np.int8)
+        # 1 − 2y. Its precision is that of the rough passes.
+        self.sign: Floats = mostly_one.astype(np.float32 if len(y) > MANY else np.float64)
+        self.sign *= -2.0
+        self.sign += 1.0
         if weights is None:
             ones = np.count_nonzero(y)
             self.totals = np.array([len(y) - ones, ones], dtype=np.float64)
         else:
             self.totals = np.array([weights @ (1 - y if grouped else ~y), weights @ y])
 
-    def terms(self, rows: slice, scores: Floats) -> RowTerms:
+    def terms(self, rows: slice, scores: Floats, rough: bool = False) -> RowTerms:
         """The cost of some rows and its derivatives, from their log-odds before any offset."""
         z = scores if self.offset is None else scores + self.offset[rows]
-        return row_terms(self.sign[rows], z, part(self.weights, rows), part(self.minority, rows))
+        if self.weights is None:
+            return row_terms(self.sign[rows], z, None, None, rough)
+        return row_terms(self.sign[rows], z, self.weights[rows], part(self.minority, rows), rough)
 
-    def evaluate(self, beta: Floats, with_hessian: bool) -> Point:
+    def on_block(
+        self, rows: slice, block: Floats, beta: Floats, share: float, rough: bool
+    ) -> tuple[float, Floats, Any]:
         design = self.design
-        cost, gradient, hessian = 0.0, None, None
-        for rows, block in design.blocks():
-            terms = self.terms(rows, design.scores(block, beta))
-            cost += terms.cost
-            gradient = added(gradient, design.sums(block, terms.residual))
-            if with_hessian:
-                hessian = added(hessian, design.gram(block, terms.curvature))
-        return Point(beta, cost, gradient, hessian)  # type: ignore[arg-type]
+        cost, residual, curvature = self.terms(rows, design.scores(block, beta), rough)
+        hessian = design.gram(block, curvature, share) if share else None
+        return cost, design.sums(block, residual), hessian
+
+    def slope_on_block(self, rows: slice, block: Floats, beta: Floats) -> tuple[Floats]:
+        if self.minority is not None:
+            return super().slope_on_block(rows, block, beta)
+        minus_z = self.design.scores(block, -beta)
+        if self.offset is not None:
+            minus_z -= self.offset[rows]
+        residual = rough_residuals(self.sign[rows], minus_z)
+        if self.weights is not None:
+            residual = residual * self.weights[rows]
+        return (self.design.sums(block, residual),)
 
     def first_step(self, step: Floats, gradient: Floats) -> Floats:
         """Aim at the linear discriminant, which is the answer if each class is a normal cloud.
@@ -131,7 +151,7 @@ class Logistic(Objective):
         if self.offset is not None:
             return step
         zeros, ones = self.totals.tolist()
-        explained = min(-step.dot(gradient) / (zeros + ones), 0.8)
+        explained = min(-float(step.dot(gradient)) / (zeros + ones), 0.8)
         step[0] -= explained * (zeros / ones - ones / zeros) / 2
         return step / (1 - explained)
 
@@ -141,16 +161,8 @@ class Logistic(Objective):
             return y if label else ~y
         return y != 1 - label
 
-    def on(self, design: Design, rows: Any = slice(None), counts: Floats | None = None) -> Self:
-        weights = part(self.weights, rows)
-        if counts is not None:
-            weights = counts if weights is None else counts * weights
-        return type(self)(design, self.y[rows], weights, part(self.offset, rows))
-
-
-def added(total: Floats | None, more: Floats) -> Floats:
-    """A running total that starts as its first term, which spares a small fit an addition."""
-    return more if total is None else np.add(total, more, out=total)
+    def on(self, design: Design) -> Self:
+        return type(self)(design, self.y, self.weights, self.offset)
 
 
 def read_problem(

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from companion.arrays import Floats
-from companion.fitting.errors import ConvergenceError
+from companion.fitting.errors import ConvergenceError, not_reached
 
 
 class Penalty(NamedTuple):
@@ -17,16 +17,37 @@ class Penalty(NamedTuple):
 
     def at(self, beta: Floats) -> float:
         """What the penalty adds to the cost."""
-        total = 0.0 if self.ridge is None else beta @ self.ridge @ beta / 2
-        return float(total if self.lasso is None else total + self.lasso @ np.abs(beta))
+        total = 0.0 if self.ridge is None else float(beta.dot(self.ridge).dot(beta)) / 2
+        return total if self.lasso is None else total + float(self.lasso.dot(np.abs(beta)))
 
-    def step(self, beta: Floats, gradient: Floats, hessian: Floats) -> Floats:
-        """Newton's step for the cost plus the penalty."""
+    def with_ridge(self, gradient: Floats, beta: Floats) -> Floats:
+        """A gradient with the ridge's added."""
+        return gradient if self.ridge is None else gradient + self.ridge.dot(beta)
+
+    def inverse(self, hessian: Floats) -> Floats | None:
+        """The inverse of the Hessian with the ridge's added, if a step can be made from that."""
+        if self.lasso is not None:
+            return None
+        try:
+            return np.linalg.inv(hessian if self.ridge is None else hessian + self.ridge)
+        except np.linalg.LinAlgError:
+            return None
+
+    def step(
+        self, beta: Floats, gradient: Floats, hessian: Floats, inverse: Floats | None = None
+    ) -> Floats:
+        """Newton's step for the cost plus the penalty. With an `inverse` it is quick but rough."""
+        gradient = self.with_ridge(gradient, beta)
+        if inverse is not None:
+            return -inverse.dot(gradient)
         if self.ridge is not None:
-            gradient, hessian = gradient + self.ridge @ beta, hessian + self.ridge
-        if self.lasso is None:
-            return _downhill(gradient, hessian)
-        return _lasso_minimum(beta, gradient, _damped(hessian), self.lasso) - beta
+            hessian = hessian + self.ridge
+        try:
+            if self.lasso is None:
+                return _downhill(gradient, hessian)
+            return _lasso_minimum(beta, gradient, _damped(hessian), self.lasso) - beta
+        except np.linalg.LinAlgError:
+            raise not_reached() from None
 
 
 NO_PENALTY = Penalty()

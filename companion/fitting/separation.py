@@ -14,6 +14,7 @@ from companion.arrays import Floats
 from companion.fitting.collinearity import levelled
 from companion.fitting.errors import ConvergenceError, SeparationError, listed
 from companion.fitting.objective import Objective
+from companion.fitting.tables import row_blocks
 
 # Margins, as shares of a column's typical spread.
 HARMED = -1e-9
@@ -50,7 +51,7 @@ def _by_single_columns(objective: Objective) -> tuple[list[int], NDArray[np.bool
     count = len(objective.totals)
     low = np.full((count, objective.design.width - 1), np.inf)
     high = -low
-    for rows, _ in objective.design.blocks():
+    for rows in row_blocks(objective.design.rows, objective.design.width):
         block = objective.design.take(rows)
         for k in range(count):
             own = block[objective.members(k, rows)]

@@ -1,5 +1,6 @@
 """The caller's X, read a block of rows at a time so that it is never copied whole."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -11,13 +12,14 @@ from companion.arrays import Floats, as_floats, is_pandas
 from companion.fitting.errors import listed
 
 type Rows = slice | NDArray[np.intp]
-BLOCK = 2**17  # numbers in a block: a megabyte, which stays in the processor's cache
+BLOCK = 2**18  # numbers in a block: two megabytes, which stays in the processor's cache
 
 
-def row_blocks(rows: int, columns: int) -> Iterator[slice]:
+def row_blocks(rows: int, columns: int) -> list[slice]:
     """Cut the rows into blocks. A wide table needs tall ones for matrix products to be quick."""
-    height = min(max(BLOCK // (columns + 1), 2560), 16384)
-    return (slice(start, start + height) for start in range(0, rows, height))
+    height = min(max(BLOCK // (columns + 1), 2560), 65536)
+    count = 1 if rows <= height else 2 * math.ceil(rows / height / 2)  # two threads share evenly
+    return [slice(k * rows // count, (k + 1) * rows // count) for k in range(count)]
 
 
 class Table:

@@ -5,11 +5,12 @@ from collections.abc import Callable
 import numpy as np
 
 from companion.arrays import Floats
-from companion.fitting.design import Design, Units
+from companion.fitting.design import Design
 from companion.fitting.estimate import Estimate, penalised, require_room
 from companion.fitting.objective import Logistic, Objective
 from companion.fitting.penalties import Penalty, elastic_net
 from companion.fitting.tables import Table
+from companion.fitting.units import Units
 
 
 def shrunk(objective: Objective, l2: float, l1: float, coupling: Floats | None = None) -> Estimate:

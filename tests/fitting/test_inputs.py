@@ -8,7 +8,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from companion import CollinearityError, SeparationError, fit, fit_softmax
-from companion.fitting import ConvergenceError, likelihood_ratio_test, solver
+from companion.fitting import ConvergenceError, approach, likelihood_ratio_test, solver
 from tests.fitting.problems import simulated
 
 X, Y = simulated(80, 2)
@@ -89,7 +89,8 @@ def test_a_row_of_weight_zero_cannot_hide_separation():
 
 @pytest.mark.parametrize("options", [{}, {"l2": 1}, {"firth": True}])
 def test_an_unconverged_fit_is_not_returned(monkeypatch, options):
-    monkeypatch.setattr(solver, "_line_search", lambda *_: None)
+    for module in (approach, solver):
+        monkeypatch.setattr(module, "line_search", lambda *_: None)
     with pytest.raises(ConvergenceError):
         fit(X, Y, **options)
 
