@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from companion.arrays import as_probabilities, as_scores, shaped_like
+from companion.arrays import Floats, as_probabilities, as_scores, shaped_like
 
 
 def odds(p: ArrayLike) -> Any:
@@ -58,7 +58,12 @@ def sigmoid(z: ArrayLike) -> Any:
     """
     score = as_scores(z)
     with np.errstate(under="ignore"):  # 0 is the nearest float to exp(−800)
-        small = np.exp(-np.abs(score))  # at most 1, so it cannot overflow
-        # For z < 0 this is exp(z) / (1 + exp(z)), the other form of the same function.
-        top = np.maximum(small, score >= 0)  # 1 or `small`, and quicker than np.where
-        return shaped_like(z, top / (1 + small))
+        return shaped_like(z, unchecked_sigmoid(score))
+
+
+def unchecked_sigmoid(z: Floats) -> Floats:
+    """The arithmetic of `sigmoid`, for a caller that has checked z and turned off underflow."""
+    small = np.exp(-np.abs(z))  # at most 1, so it cannot overflow
+    # For z < 0 this is exp(z) / (1 + exp(z)), the other form of the same function.
+    top = np.maximum(small, z >= 0.0)  # 1 or `small`, and quicker than np.where
+    return top / (1.0 + small)

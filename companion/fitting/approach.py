@@ -53,7 +53,7 @@ def _long_steps(
 ) -> tuple[Floats, bool]:
     """Newton's method on rough sums. Give the β that it reached, and whether that seems the end."""
     evaluate = partial(objective.evaluate, share=share, rough=True)
-    point = evaluate(objective.start() if beta is None else beta)
+    point = objective.at_start(share) if beta is None else evaluate(beta)
     for number in range(MOST_LONG_STEPS):
         if not math.isfinite(point.cost):  # a value is missing, which the caller will locate
             break

@@ -131,12 +131,24 @@ class Design:
         """ΦᵀWΦ, or an estimate of it from about that share of the rows."""
         if share < 1:
             block, weights = by_weight(block, weights, share)
-        if not self.bare:
-            return weighted_gram(block, weights)
-        gram = np.empty((self.width, self.width))
-        gram[0] = gram[:, 0] = self.sums(block, weights)
-        gram[1:, 1:] = weighted_gram(block, weights)
-        return gram
+        gram = weighted_gram(block, weights)
+        return _bordered(gram, self.sums(block, weights)) if self.bare else gram
+
+    def plain_gram(self, block: Floats, share: float) -> Floats:
+        """The same with no weights, which spares a pass over the block."""
+        few = block if share == 1 and block.flags.forc else block[:: int(1 / share)].copy("K")
+        gram = few.T.dot(few)
+        if self.bare:
+            gram = _bordered(gram, self.sums(few, np.ones(len(few))))
+        return gram if few is block else gram * (len(block) / len(few))
+
+
+def _bordered(gram: Floats, sums: Floats) -> Floats:
+    """Add the row and the column that belong to the constant."""
+    whole = np.empty((len(sums), len(sums)))
+    whole[0] = whole[:, 0] = sums
+    whole[1:, 1:] = gram
+    return whole
 
 
 def _added(total: Terms, more: Terms) -> Terms:

@@ -1,6 +1,7 @@
 """What every fitted model has, whatever its number of classes. It keeps no reference to X."""
 
 import math
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,8 @@ from companion.arrays import Floats
 from companion.fitting.errors import listed
 from companion.fitting.estimate import Estimate
 from companion.fitting.objective import Objective
-from companion.fitting.tables import Table, read_table
+from companion.fitting.tables import Table, read_table, row_blocks
+from companion.fitting.threads import cores
 
 
 class Fitted:
@@ -107,15 +109,26 @@ class Fitted:
             )
         return table
 
-    def _scores(self, table: Table, block: Floats) -> Floats:
-        """θᵀφ for a block. A bad value in X spoils the sum, so X needs no pass of its own."""
+    def _score(self, table: Table, use: Callable[[slice, Floats], None]) -> None:
+        """Hand θᵀφ to `use`, a block of rows at a time."""
+
+        def work(cuts: Sequence[slice]) -> None:
+            for rows in cuts:
+                z = self.theta[..., 1:] @ table.take(rows).T
+                z += self.theta[..., :1]
+                # A bad value in X spoils the sum, so X needs no pass of its own.
+                if not math.isfinite(z.sum()):
+                    table.require_finite()
+                    raise ValueError("X holds numbers so large that the log-odds overflow")
+                use(rows, z)
+
+        cuts = row_blocks(table.rows, table.columns)
         with np.errstate(all="ignore"):
-            z = self.theta[..., 1:] @ block.T
-            z += self.theta[..., :1]
-            if not math.isfinite(z.sum()):
-                table.require_finite()
-                raise ValueError("X holds numbers so large that the log-odds overflow")
-        return z
+            if len(cuts) == 1:
+                work(cuts)
+            else:
+                with cores(table.rows, table.columns) as share_out:
+                    share_out(work, cuts)
 
     def __repr__(self) -> str:
         return (

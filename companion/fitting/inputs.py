@@ -114,6 +114,6 @@ def read_outcome(y: Any, rows: int, positive: Any, weighted: bool) -> NDArray[An
 
 def read_strength(value: Any, name: str) -> float:
     """The strength of a penalty."""
-    if not isinstance(value, float | Real) or not 0 <= float(value) < math.inf:
+    if not isinstance(value, (float, Real)) or not 0 <= float(value) < math.inf:
         raise ValueError(f"{name} must be a finite number, 0 or more, but got {value!r}")
     return float(value)

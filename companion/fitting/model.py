@@ -15,7 +15,7 @@ from companion.fitting.inputs import read_offset, read_weights
 from companion.fitting.objective import Objective, read_problem
 from companion.fitting.summary import Summary, summarise
 from companion.fitting.tables import Table
-from companion.link import sigmoid
+from companion.link import sigmoid, unchecked_sigmoid
 
 
 class Model(Fitted):
@@ -33,21 +33,25 @@ class Model(Fitted):
         self._positive, self._has_offset = positive, objective.offset is not None
 
     def _read_with_offset(self, X: Any, offset: Any) -> tuple[Table, Floats | None]:
-        if offset is None and self._has_offset:
+        if self._has_offset and offset is None:
             raise ValueError(
                 "this model was fitted with an offset, so pass offset= for these rows too "
                 "(offset=0 leaves it out)"
             )
         table = self._read(X)
+        if offset is None:
+            return table, None
         require_same_index(X=X, offset=offset)
         return table, read_offset(offset, table.rows)
 
     def _predict(self, X: Any, offset: Any, link: Callable[[Floats], Floats]) -> Floats:
         table, offset = self._read_with_offset(X, offset)
         result = np.empty(table.rows)
-        for rows, block in table.blocks():
-            z = self._scores(table, block)
+
+        def fill(rows: slice, z: Floats) -> None:
             result[rows] = link(z if offset is None else z + offset[rows])
+
+        self._score(table, fill)
         return result
 
     def log_odds(self, X: Any, offset: Any = None) -> Floats:
@@ -56,7 +60,7 @@ class Model(Fitted):
 
     def probability(self, X: Any, offset: Any = None) -> Floats:
         """The probability of class 1, for each row of X."""
-        return self._predict(X, offset, sigmoid)
+        return self._predict(X, offset, unchecked_sigmoid)
 
     def classify(self, X: Any, threshold: float = 0.5, offset: Any = None) -> NDArray[np.int_]:
         """1 for each row whose probability reaches the threshold, and 0 for the others."""

@@ -117,8 +117,11 @@ class SoftmaxModel(Fitted):
         """For each row of X, the log-odds of each class against the first, whose own are 0."""
         table = self._read(X)
         z = np.zeros((len(self.classes), table.rows))
-        for rows, block in table.blocks():
-            z[1:, rows] = self._scores(table, block)
+
+        def fill(rows: slice, scores: Floats) -> None:
+            z[1:, rows] = scores
+
+        self._score(table, fill)
         return z.T
 
     def probability(self, X: Any) -> Floats:

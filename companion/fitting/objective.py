@@ -72,6 +72,10 @@ class Objective(ABC):
         beta[:: self.design.width] = [log - shift for log in others]
         return beta
 
+    def at_start(self, share: float) -> Point:
+        """A rough pass at `start`."""
+        return self.evaluate(self.start(), share, rough=True)
+
     def first_step(self, step: Floats, gradient: Floats) -> Floats:
         """Newton's step from `start`, or a better one if the model knows of any."""
         return step
@@ -83,11 +87,11 @@ class Objective(ABC):
 
     def moves_less_than(self, limit: float, step: Floats, beta: Floats) -> bool:
         """Whether the step changes every row's log-odds by less than the limit."""
-        design, shape = self.design, (-1, self.design.width)
-        step = step.reshape(shape)
+        design = self.design
+        shape = (-1, design.width) if len(step) > design.width else step.shape
 
         def too_far(_: slice, block: Floats) -> tuple[int]:
-            change = np.abs(design.scores(block, step))
+            change = np.abs(design.scores(block, step.reshape(shape)))
             if change.max() <= limit:
                 return (0,)
             # Log-odds in the millions have fewer decimals, and need fewer.
@@ -108,9 +112,7 @@ class Logistic(Objective):
         self.minority = np.minimum(y, 1 - y) if grouped else None
         mostly_one = y > 0.5 if grouped else y
         # 1 − 2y. Its precision is that of the rough passes.
-        self.sign: Floats = mostly_one.astype(np.float32 if len(y) > MANY else np.float64)
-        self.sign *= -2.0
-        self.sign += 1.0
+        self.sign: Floats = 1.0 - 2.0 * mostly_one.astype(np.float32 if len(y) > MANY else float)
         if weights is None:
             ones = np.count_nonzero(y)
             self.totals = np.array([len(y) - ones, ones], dtype=np.float64)
@@ -142,6 +144,18 @@ class Logistic(Objective):
         if self.weights is not None:
             residual = residual * self.weights[rows]
         return (self.design.sums(block, residual),)
+
+    def at_start(self, share: float) -> Point:
+        """Every row starts with the same p, so this pass needs no exponentials."""
+        if self.weights is not None or self.offset is not None:
+            return super().at_start(share)
+        design, p = self.design, self.totals.item(1) / self.design.rows
+
+        def on_block(rows: slice, block: Floats) -> tuple[Floats, Floats]:
+            return design.sums(block, p - self.y[rows]), design.plain_gram(block, share)
+
+        gradient, gram = design.total(on_block)
+        return Point(self.start(), self.null_cost(), gradient, p * (1 - p) * gram)
 
     def first_step(self, step: Floats, gradient: Floats) -> Floats:
         """Aim at the linear discriminant, which is the answer if each class is a normal cloud.

@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -18,8 +19,15 @@ BLOCK = 2**18  # numbers in a block: two megabytes, which stays in the processor
 def row_blocks(rows: int, columns: int) -> list[slice]:
     """Cut the rows into blocks. A wide table needs tall ones for matrix products to be quick."""
     height = min(max(BLOCK // (columns + 1), 2560), 65536)
-    count = 1 if rows <= height else 2 * math.ceil(rows / height / 2)  # two threads share evenly
+    if rows <= height:
+        return [slice(0, rows)]
+    count = 2 * math.ceil(rows / height / 2)  # so that two threads share them evenly
     return [slice(k * rows // count, (k + 1) * rows // count) for k in range(count)]
+
+
+@lru_cache
+def _numbered(columns: int) -> tuple[str, ...]:
+    return tuple(f"x{j + 1}" for j in range(columns))
 
 
 class Table:
@@ -29,7 +37,7 @@ class Table:
         self.source, self.rows, self.index = source, rows, index
         self.columns = len(source) if isinstance(source, list) else source.shape[1]
         self.named = names is not None
-        self.names = tuple(names or [f"x{j + 1}" for j in range(self.columns)])
+        self.names = tuple(names) if names else _numbered(self.columns)
 
     def take(self, rows: Rows) -> Floats:
         """Those rows as float64: a view, if they are already stored in that way."""
@@ -71,10 +79,12 @@ def not_finite(what: str, value: float, where: str) -> ValueError:
 
 def as_array(values: Any) -> NDArray[Any]:
     """A NumPy array in which pandas' NA and masked entries have become NaN."""
+    if type(values) is np.ndarray:
+        return values
     if is_pandas(values):
         array = values.to_numpy()
         return values.to_numpy(object, na_value=np.nan) if array.dtype == object else array
-    if type(values) is not np.ndarray and hasattr(values, "filled"):
+    if hasattr(values, "filled"):
         return values.astype(np.float64).filled(np.nan)
     return np.asarray(values)
 
