@@ -69,7 +69,8 @@ class Design:
 
     def in_units(self, units: Units) -> "Design":
         """The same rows in other units."""
-        return Design(self.table, self.kept, units)
+        is_same = all(map(np.array_equal, units, self.units))
+        return self if is_same else Design(self.table, self.kept, units)
 
     def full_blocks(self) -> Iterable[tuple[slice, Floats]]:
         """Each block of Φ with its position, the constant column included."""
