@@ -49,19 +49,24 @@ def extra_memory(X: np.ndarray, y: np.ndarray) -> float:
 
 def main(seed: int = 0) -> None:
     describe_machine("numpy", "scikit-learn", "statsmodels", "glum")
-    print("| Size | Data | `fit`, ms | Fastest peer | Its time, ms | Ratio | Extra memory ÷ X |")
-    print("|---|---|---:|---|---:|---:|---:|")
+    print(
+        "| Size | Data | `fit`, ms | Fastest peer | Its time, ms | Ratio "
+        "| XᵀX alone, ms | Extra memory ÷ X |\n|---|---|---:|---|---:|---:|---:|---:|"
+    )
     ratios = []
     for (rows, columns), kind in ((size, kind) for size in SIZES for kind in KINDS):
         X, y = problem(rows, columns, kind, seed)
         rivals = peers.tuned(peers.unpenalised(X, y), partial(summed_cost, X, y), fit(X, y).theta)
-        times = interleaved({"ours": partial(whole_fit, X, y), **dict(rivals)})
-        ours, fastest = times.pop("ours"), min(times, key=times.__getitem__)
+        # Exact standard errors need a product of this size, so it is a floor under our time.
+        own = {"ours": partial(whole_fit, X, y), "floor": partial(np.dot, X.T, X)}
+        times = interleaved({**own, **dict(rivals)})
+        ours, floor = times.pop("ours"), times.pop("floor")
+        fastest = min(times, key=times.__getitem__)
         ratios.append(times[fastest] / ours)
-        memory = f"{extra_memory(X, y):.2f}" if X.size > 10**7 else ""
+        if_large = f"{milliseconds(floor)} | {extra_memory(X, y):.2f}" if X.size > 10**7 else "|"
         print(
             f"| {rows:,} × {columns} | {kind} | {milliseconds(ours)} | {fastest} "
-            f"| {milliseconds(times[fastest])} | {ratios[-1]:.1f} | {memory} |",
+            f"| {milliseconds(times[fastest])} | {ratios[-1]:.1f} | {if_large} |",
             flush=True,
         )
     print(

@@ -40,6 +40,16 @@ def from_a_data_frame(X: np.ndarray, y: np.ndarray) -> Iterator[Race]:
     yield "DataFrame", partial(whole_fit, table, labels), dict(rivals)
 
 
+def mixed_columns(X: np.ndarray, y: np.ndarray) -> Iterator[Race]:
+    """Less tidy than normal columns: a year, a skewed amount, and categories down to 2%."""
+    mixed = X.copy()
+    mixed[:, 0], mixed[:, 1] = np.round(2010 + 5 * X[:, 0]), 1000 * np.exp(X[:, 1])
+    mixed[:, 2::2] = X[:, 2::2] > np.linspace(0, 2, X[:, 2::2].shape[1])
+    cost = partial(summed_cost, mixed, y)
+    rivals = peers.tuned(peers.unpenalised(mixed, y), cost, fit(mixed, y).theta)
+    yield "Mixed columns", partial(whole_fit, mixed, y), dict(rivals)
+
+
 def penalised(X: np.ndarray, y: np.ndarray) -> Iterator[Race]:
     strength = np.sqrt(len(y)) / 2
 
@@ -99,7 +109,7 @@ def main() -> None:
     describe_machine("numpy", "scikit-learn", "statsmodels", "glum")
     print("| Task | Size | Ours, ms | Fastest peer | Its time, ms | Ratio |")
     print("|---|---|---:|---|---:|---:|")
-    for races in (after_fitting, from_a_data_frame, penalised, four_classes):
+    for races in (after_fitting, from_a_data_frame, mixed_columns, penalised, four_classes):
         for rows, columns in [(500, 5), (300_000, 30)]:
             for race in races(*problem(rows, columns, "correlated")):
                 report(f"{rows:,} × {columns}", *race)

@@ -110,7 +110,12 @@ def test_the_exercise_on_the_point_of_no_return(ns):
     assert brentq(lambda start: run(start)[0] + start, 2, 2.3) == approx(2.18, abs=0.005)
 
 
-def test_a_sample_gives_a_start_from_which_the_digits_double(ns):
-    errors = [np.abs(theta - ns.best).max() for theta in (ns.rough, ns.warm, ns.cold)]
-    assert errors[1] < errors[0] ** 4 < 1e-4
-    assert errors[2] > 0.1
+def test_the_subset_gets_stuck_and_the_mixed_steps_add_about_two_digits_each(ns):
+    assert np.abs(ns.gradient(ns.few, ns.few_labels, ns.subset)).max() < 1e-8
+    assert np.abs(ns.subset - ns.best).max() > 0.01
+    assert np.abs(ns.mixed - ns.best).max() < 1e-9
+    theta, errors = ns.best + 0.001, []
+    for _ in range(4):
+        errors.append(np.abs(theta - ns.best).max())
+        theta = theta - np.linalg.solve(ns.H, ns.gradient(ns.big, ns.labels, theta))
+    assert -np.diff(np.log10(errors)).mean() == approx(2, abs=0.5)
