@@ -49,14 +49,9 @@ def untangled(design: Design, R: Floats) -> Design:
     return design.in_units(design.units._replace(mixing=mixing))
 
 
-def require_independent(design: Design) -> Floats:
-    """Raise CollinearityError if some column is a combination of others. Otherwise return R."""
+def _dependences(design: Design) -> tuple[Floats, Floats, Floats]:
+    """R, the lengths of its columns, and the combinations of the columns so scaled that cancel."""
     table, (centre, scale, _) = design.table, design.units
-    if design.rows < design.width:
-        raise CollinearityError(
-            f"there are {design.width} weights to find from only {design.rows} rows, so many θ fit "
-            "equally well. Use fewer columns, or pass l2= or l1=."
-        )
     R = triangle((levelled(block) for _, block in design.full_blocks()), design.width)
     lengths = np.linalg.norm(R, axis=0)
     lengths[lengths == 0] = 1
@@ -65,11 +60,36 @@ def require_independent(design: Design) -> Floats:
     types = [table.column(j).dtype for j in range(table.columns)]
     precision = np.array([np.finfo(t if t == np.float32 else float).eps for t in types])
     rounding = np.append(0, precision * (1 + np.abs(centre / scale) * lengths[0] / lengths[1:]))
-    null = directions[sizes <= np.maximum(DEPENDENT, np.abs(directions) @ rounding)]
+    return R, lengths, directions[sizes <= np.maximum(DEPENDENT, np.abs(directions) @ rounding)]
+
+
+def shortest_alike(design: Design, theta: Floats) -> Floats:
+    """For each row of `theta`, the θ with the same log-odds that a ridge likes best."""
+    from scipy.linalg import qr
+
+    design = design.in_units(typical_units(design))
+    _, lengths, null = _dependences(design)
+    if not len(null):
+        return theta
+    # Give each dependence a row of its own, so that rounding in one cannot swamp another.
+    null = np.linalg.solve(null[:, qr(null, mode="r", pivoting=True)[1][: len(null)]], null)
+    free = design.units.theta(np.where(np.abs(null) > 1e-9, null, 0) / lengths)
+    free /= np.abs(free[:, 1:]).max(axis=1, keepdims=True)
+    return theta - np.linalg.lstsq(free[:, 1:].T, theta[:, 1:].T)[0].T @ free
+
+
+def require_independent(design: Design) -> Floats:
+    """Raise CollinearityError if some column is a combination of others. Otherwise return R."""
+    if design.rows < design.width:
+        raise CollinearityError(
+            f"there are {design.width} weights to find from only {design.rows} rows, so many θ fit "
+            "equally well. Use fewer columns, or pass l2= or l1=."
+        )
+    R, _, null = _dependences(design)
     if not len(null):
         return R
     involved = np.linalg.norm(null, axis=0)[1:]
-    names = [table.names[j] for j in np.flatnonzero(involved > 1e-5 * involved.max())]
+    names = [design.table.names[j] for j in np.flatnonzero(involved > 1e-5 * involved.max())]
     if len(names) == len(null):
         problem = f"X is constant in {listed(names)}, and the model already has an intercept"
         remedy = "Drop " + ("that column" if len(names) == 1 else "those columns")

@@ -69,7 +69,8 @@ class Design:
 
     def in_units(self, units: Units) -> "Design":
         """The same rows in other units."""
-        is_same = all(map(np.array_equal, units, self.units))
+        pairs: Any = zip(units, self.units, strict=True)
+        is_same = all(np.array_equal(new, old) for new, old in pairs)
         return self if is_same else Design(self.table, self.kept, units)
 
     def full_blocks(self) -> Iterable[tuple[slice, Floats]]:

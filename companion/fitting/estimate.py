@@ -14,12 +14,20 @@ import numpy as np
 from companion.arrays import Floats
 from companion.fitting import firth
 from companion.fitting.approach import minimise
-from companion.fitting.collinearity import require_independent, triangle, typical_units, untangled
+from companion.fitting.collinearity import (
+    require_independent,
+    shortest_alike,
+    triangle,
+    typical_units,
+    untangled,
+)
+from companion.fitting.design import Design
 from companion.fitting.errors import ConvergenceError
 from companion.fitting.objective import Logistic, Objective, Point
-from companion.fitting.penalties import Penalty
+from companion.fitting.penalties import NO_PENALTY, Penalty
 from companion.fitting.separation import require_overlap
 from companion.fitting.solver import newton
+from companion.fitting.tables import Table
 from companion.fitting.units import Units
 
 MOST_WEIGHTS = 10_000  # the Hessian of this many takes 800 MB
@@ -44,13 +52,19 @@ def require_room(weights: int) -> None:
         )
 
 
-def _with_covariance(objective: Objective, point: Point) -> Estimate:
+def _inverse_root(hessian: Floats) -> Floats | None:
     """Invert the Hessian, unless it is too near singular for that to mean anything."""
     with suppress(np.linalg.LinAlgError):
         # An upper triangle is inverted with no swapping of rows, so its scale does not matter.
-        root = np.linalg.inv(np.linalg.cholesky(point.hessian, upper=True)).T
-        if (root * root * point.hessian.diagonal()).max() < MOST_INFLATION:
-            return Estimate(objective.design.units, point.beta, point.cost, root)
+        root = np.linalg.inv(np.linalg.cholesky(hessian, upper=True)).T
+        if (root * root * hessian.diagonal()).max() < MOST_INFLATION:
+            return root
+    return None
+
+
+def _with_covariance(objective: Objective, point: Point) -> Estimate:
+    if (root := _inverse_root(point.hessian)) is not None:
+        return Estimate(objective.design.units, point.beta, point.cost, root)
     raise ConvergenceError(
         "the rows that decide this fit leave some combination of the weights all but undetermined. "
         "The classes may be very nearly separated. Pass l2= to settle it."
@@ -71,7 +85,7 @@ def maximum_likelihood(objective: Objective, classes: Sequence[Any] | None = Non
     require_overlap(plain, classes)
     if tangled:  # a boundary may lie in the sliver between two nearly equal columns
         require_overlap(objective, classes)
-    point = newton(objective, _careful_start(objective))
+    point = newton(objective, _past_outliers(objective, NO_PENALTY))
     if isinstance(objective, Logistic):
         with suppress(ConvergenceError):
             return _with_covariance(objective, point)
@@ -100,6 +114,22 @@ def _careful_start(objective: Objective) -> Floats:
     return min(start, cancelling, key=lambda beta: objective.evaluate(beta, 0).cost)
 
 
+def _past_outliers(objective: Objective, penalty: Penalty) -> Floats:
+    """Newton moves a far outlier's log-odds by only 1 a step, so start with it drawn in."""
+    design, start = objective.design, _careful_start(objective)
+    centre, scale, _ = typical_units(design)
+    low, high = centre - 1e4 * scale, centre + 1e4 * scale
+    columns = (design.column(j) for j in range(design.width - 1))
+    if all(a <= x.min() and x.max() <= b for x, a, b in zip(columns, low, high, strict=True)):
+        return start
+    table = Table(design.take(slice(None)).clip(low, high), design.rows, None)
+    try:
+        tame = minimise(objective.on(Design(table, None, design.units)), penalty, patience=30).beta
+    except ConvergenceError:
+        return start
+    return min(start, tame, key=lambda beta: objective.evaluate(beta, 0).cost + penalty.at(beta))
+
+
 def _reweighted(objective: Logistic, point: Point) -> tuple[Logistic, Point]:
     """Untangle the columns as the rows that carry weight at the minimum see them, and refit."""
     design = objective.design
@@ -120,8 +150,14 @@ def penalised(objective: Objective, penalty: Penalty) -> Estimate:
         point = minimise(objective, penalty, tolerance=1e-5)
     except ConvergenceError:
         objective.design.table.require_finite()
-        point = newton(objective, _careful_start(objective), penalty, patience=1000)
-    return Estimate(objective.design.units, point.beta, point.cost, None)
+        point = newton(objective, _past_outliers(objective, penalty), penalty, patience=1000)
+    design = objective.design
+    if penalty.lasso is None and _inverse_root(point.hessian + penalty.ridge) is None:
+        # Among huge dependent columns, the ridge's preference is lost in the Hessian's rounding.
+        theta = shortest_alike(design, design.units.theta(point.beta.reshape(-1, design.width)))
+        as_given = Units(np.zeros(design.width - 1), np.ones(design.width - 1))
+        return Estimate(as_given, theta.ravel(), point.cost, None)
+    return Estimate(design.units, point.beta, point.cost, None)
 
 
 def bias_reduced(objective: Logistic) -> Estimate:

@@ -39,6 +39,7 @@ def read_weights(weights: Any, rows: int) -> Floats | None:
         return None
     numbers = _finite_per_row(weights, "weights", rows)
     require(numbers >= 0, numbers, "weights must not be negative")
+    require(numbers <= 1e290, numbers, "weights must be at most 1e290, or their sums overflow")
     if not numbers.any():
         raise ValueError("all the weights are 0, so there is nothing to fit")
     return numbers
@@ -59,7 +60,7 @@ def read_labels(y: Any, rows: int) -> NDArray[Any]:
     labels = one_per_row(y, "y", rows)
     if labels.dtype.kind == "U" and not isinstance(y, np.ndarray):
         labels = np.asarray(y, dtype=object).reshape(rows)  # or a NaN among words becomes "nan"
-    if labels.dtype.kind == "f" and not math.isfinite(labels.sum()):
+    if labels.dtype.kind == "f" and not np.isfinite(labels).all():
         return _finite_per_row(y, "y", rows)
     if labels.dtype == object:
         missing = (labels != labels) | np.equal(labels, np.array(None))

@@ -45,7 +45,7 @@ class Penalty(NamedTuple):
         try:
             if self.lasso is None:
                 return _downhill(gradient, hessian)
-            return _lasso_minimum(beta, gradient, _damped(hessian), self.lasso) - beta
+            return _lasso_minimum(beta, gradient, _damped(hessian, gradient), self.lasso) - beta
         except np.linalg.LinAlgError:
             raise not_reached() from None
 
@@ -60,9 +60,10 @@ def elastic_net(l2: float, l1: float, scale: Floats) -> Penalty:
     return Penalty(ridge, l1 * per_unit if l1 else None)
 
 
-def _damped(hessian: Floats) -> Floats:
+def _damped(hessian: Floats, gradient: Floats) -> Floats:
     """A Hessian that can be inverted. It changes the steps, but not the point where they stop."""
-    return hessian + np.diag(1e-11 * np.abs(hessian.diagonal()) + 1e-100)
+    least = 1e-100 * (np.abs(gradient).max() or 1)  # in proportion, for weights may be tiny
+    return hessian + np.diag(1e-11 * np.abs(hessian.diagonal()) + least)
 
 
 def _downhill(gradient: Floats, hessian: Floats) -> Floats:
@@ -72,7 +73,7 @@ def _downhill(gradient: Floats, hessian: Floats) -> Floats:
             return -step
     except np.linalg.LinAlgError:
         pass
-    return -np.linalg.solve(_damped(hessian), gradient)
+    return -np.linalg.solve(_damped(hessian, gradient), gradient)
 
 
 def _lasso_minimum(start: Floats, gradient: Floats, hessian: Floats, lasso: Floats) -> Floats:

@@ -1,4 +1,4 @@
-"""Choosing a few rows to stand for all. Nothing is random, so a fit can be repeated exactly."""
+"""Choosing a few rows to stand for all. Nothing is random, so a fit needs no seed."""
 
 from functools import lru_cache
 

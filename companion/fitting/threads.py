@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from contextvars import copy_context
 from functools import cache, partial
 from importlib.util import find_spec
-from threading import Lock
+from threading import Lock, main_thread
 from typing import Any
 
 type Work = Callable[[Sequence[slice]], Any]
@@ -32,8 +32,11 @@ def _together(pool: Any, count: int, work: Work, blocks: Sequence[slice]) -> lis
     first, *rest = (
         blocks[k * len(blocks) // count : (k + 1) * len(blocks) // count] for k in range(count)
     )
-    # The context carries np.errstate to the other threads.
-    others = [pool.submit(copy_context().run, work, run) for run in rest]
+    try:
+        # The context carries np.errstate to the other threads.
+        others = [pool.submit(copy_context().run, work, run) for run in rest]
+    except RuntimeError:  # a pool takes no work once the main thread has ended
+        return alone(work, blocks)
     return [work(first), *(other.result() for other in others)]
 
 
@@ -52,7 +55,8 @@ def cores(rows: int, columns: int) -> Iterator[Sharer]:
     """
     worthwhile = rows * columns >= FEWEST_NUMBERS and columns <= MOST_COLUMNS
     # Assignments and the page's own Python come with NumPy alone.
-    if not (worthwhile and find_spec("threadpoolctl") and _holding_blas.acquire(blocking=False)):
+    possible = worthwhile and find_spec("threadpoolctl") and main_thread().is_alive()
+    if not (possible and _holding_blas.acquire(blocking=False)):
         yield alone
         return
     try:

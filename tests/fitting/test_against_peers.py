@@ -117,3 +117,23 @@ def test_weights_repeat_rows_and_order_is_nothing(counts, order):
     repeated = fit(np.repeat(X, counts, axis=0), np.repeat(y, counts))
     assert_allclose(weighted.theta, repeated.theta, atol=1e-10)
     assert_allclose(weighted.standard_errors, repeated.standard_errors, rtol=1e-6)
+
+
+@pytest.mark.parametrize("unit", [1, 1e4, 1e6, 1e8, 1e12])
+def test_a_ridge_shares_a_weight_among_dependent_columns_in_any_unit(unit):
+    X, y = simulated(200, 2)
+    x, group = X[:, :1] * unit, X[:, 1] > 0
+    # Rotating (x, x, 3x) leaves one column of length √11·x, and (g, 1 − g) one of √2·g.
+    rotated = fit(np.column_stack([np.sqrt(11) * x, np.sqrt(2) * group]), y, l2=1)
+    model = fit(np.column_stack([x, x, 3 * x, group, ~group]), y, l2=1)
+    assert_allclose(model.theta[1:4], rotated.theta[1] * np.array([1, 1, 3]) / np.sqrt(11), 1e-6)
+    assert_allclose(model.theta[4:], rotated.theta[2] * np.array([1, -1]) / np.sqrt(2), 1e-6)
+
+
+@pytest.mark.parametrize("factor", [1e-200, 1e-40, 1e40, 1e200])
+@pytest.mark.parametrize("penalty", ["l1", "l2"])
+@pytest.mark.parametrize("rows", [200, 100_000])
+def test_scaling_the_weights_and_the_penalty_together_changes_nothing(factor, penalty, rows):
+    X, y = simulated(rows, 3)
+    scaled = fit(X, y, np.full(rows, factor), **{penalty: 2 * factor})
+    assert_allclose(scaled.theta, fit(X, y, **{penalty: 2}).theta, rtol=1e-6)

@@ -145,3 +145,8 @@ def test_a_likelihood_ratio_needs_comparable_models():
 def test_a_column_name_stays_text_in_the_summary():
     summary = fit(TABLE.rename(columns={"age": "<b>age</b>"}), Y).summary()
     assert "<b>" not in summary._repr_html_() and "<b>age</b>" in repr(summary)
+
+
+def test_weights_too_large_to_sum_are_refused():
+    with pytest.raises(ValueError, match="weights must be at most"):
+        fit([0, 1], [0.3, 0.6], weights=[1e306] * 2)

@@ -115,3 +115,13 @@ def test_extra_memory_is_under_half_of_x(form):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < np.asarray(X).nbytes / 2
+
+
+@pytest.mark.parametrize("rows", [200, 150_000])
+@pytest.mark.parametrize("outlier", [1e30, 1e160])
+@pytest.mark.parametrize("options", [{}, {"l2": 1}])
+def test_an_outlier_on_its_own_side_changes_nothing(rows, outlier, options):
+    X, y = simulated(rows, 2)
+    without = fit(X[1:], y[1:], **options).theta
+    X[0, 0], y[0] = outlier, without[1] > 0
+    np.testing.assert_allclose(fit(X, y, **options).theta, without, rtol=1e-6)

@@ -78,3 +78,23 @@ x, y = np.tile([[0, 0, 0, 0, 1, 1, 1, 1], [0, 0, 0, 1, 0, 1, 1, 1]], 100_000)
 print(companion.fit(x, y).probability([0, 1]))"""
     result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert result.stdout == "[0.25 0.75]\n", result.stderr
+
+
+@pytest.mark.parametrize("wait", ["", "begun.set(); main_thread().join()"])
+def test_a_fit_may_outlive_the_main_thread(wait):
+    code = f"""
+from threading import Event, Thread, main_thread
+import numpy as np, threadpoolctl
+from companion.fitting.threads import cores
+threadpoolctl.threadpool_limits(2)
+begun = Event()
+def late():
+    {wait}
+    with cores(10**6, 20) as share_out:
+        begun.set()
+        main_thread().join()
+        print(sum(share_out(sum, range(5))))
+Thread(target=late).start()
+begun.wait()"""
+    result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    assert result.stdout == "10\n", result.stderr

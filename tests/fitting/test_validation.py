@@ -55,3 +55,8 @@ def test_weights_and_offsets_follow_their_rows():
 def test_bad_input_is_named(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+def test_many_half_precision_labels_give_no_warning():
+    labels = np.arange(140_000) % 2
+    np.testing.assert_equal(list(folds(labels.astype(np.float16))), list(folds(labels)))
