@@ -54,12 +54,12 @@ def require_room(weights: int) -> None:
 
 def _inverse_root(hessian: Floats) -> Floats | None:
     """Invert the Hessian, unless it is too near singular for that to mean anything."""
-    with suppress(np.linalg.LinAlgError):
+    try:
         # An upper triangle is inverted with no swapping of rows, so its scale does not matter.
         root = np.linalg.inv(np.linalg.cholesky(hessian, upper=True)).T
-        if (root * root * hessian.diagonal()).max() < MOST_INFLATION:
-            return root
-    return None
+    except np.linalg.LinAlgError:
+        return None
+    return root if (root * root * hessian.diagonal()).max() < MOST_INFLATION else None
 
 
 def _with_covariance(objective: Objective, point: Point) -> Estimate:

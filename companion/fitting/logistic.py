@@ -63,7 +63,7 @@ def fit(
     with np.errstate(all="ignore"):
         table = read_table(X)
         objective = read_problem(table, X, y, weights, offset, positive)
-        if not (firth or objective.totals.all()):
+        if not (firth or all(objective.totals.tolist())):
             table.require_finite()
             raise SeparationError(
                 f"every case is in class {objective.totals.argmax()}, so the intercept grows for "

@@ -83,7 +83,8 @@ class Objective(ABC):
     def null_cost(self) -> float:
         """The least cost of a model with no features and no offset."""
         totals = self.totals.tolist()
-        return sum(count * math.log(sum(totals) / count) for count in totals if count > 0)
+        cases = sum(totals)
+        return sum([count * math.log(cases / count) for count in totals if count > 0])
 
     def moves_less_than(self, limit: float, step: Floats, beta: Floats) -> bool:
         """Whether the step changes every row's log-odds by less than the limit."""
@@ -114,7 +115,7 @@ class Logistic(Objective):
         # 1 − 2y. Its precision is that of the rough passes.
         self.sign: Floats = 1.0 - 2.0 * mostly_one.astype(np.float32 if len(y) > MANY else float)
         if weights is None:
-            ones = np.count_nonzero(y)
+            ones = int(np.count_nonzero(y))
             self.totals = np.array([len(y) - ones, ones], dtype=np.float64)
         else:
             self.totals = np.array([weights @ (1 - y if grouped else ~y), weights @ y])

@@ -18,8 +18,9 @@ BLOCK = 2**18  # numbers in a block: two megabytes, which stays in the processor
 
 def row_blocks(rows: int, columns: int) -> list[slice]:
     """Cut the rows into blocks. A wide table needs tall ones for matrix products to be quick."""
-    height = min(max(BLOCK // (columns + 1), 2560), 65536)
-    if rows <= height:
+    fitting = min(BLOCK // (columns + 1), 65536)
+    height = max(fitting, 2560)
+    if rows <= max(height, 2 * fitting):  # too few to share among threads
         return [slice(0, rows)]
     count = 2 * math.ceil(rows / height / 2)  # so that two threads share them evenly
     return [slice(k * rows // count, (k + 1) * rows // count) for k in range(count)]
@@ -44,7 +45,7 @@ class Table:
         if isinstance(self.source, list):
             return np.array([column[rows] for column in self.source], dtype=np.float64).T
         block = self.source[rows]
-        if block.dtype == np.float64 and 8 in block.strides and min(block.strides) > 0:
+        if block.dtype == float and (block.flags.forc or min(block.strides) == 8):
             return block
         return block.astype(np.float64)
 

@@ -12,6 +12,7 @@ from scipy.special import expit
 from threadpoolctl import threadpool_info, threadpool_limits
 
 from companion import SeparationError, fit
+from companion.fitting.tables import row_blocks
 from companion.fitting.threads import cores
 from tests.fitting.problems import assert_is_the_maximum, simulated
 
@@ -85,6 +86,7 @@ def test_a_fit_may_outlive_the_main_thread(wait):
     code = f"""
 from threading import Event, Thread, main_thread
 import numpy as np, threadpoolctl
+from companion.fitting.tables import row_blocks
 from companion.fitting.threads import cores
 threadpoolctl.threadpool_limits(2)
 begun = Event()
@@ -98,3 +100,13 @@ Thread(target=late).start()
 begun.wait()"""
     result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert result.stdout == "10\n", result.stderr
+
+
+@pytest.mark.parametrize("columns", [1, 3, 20, 101, 255, 256])
+@pytest.mark.parametrize("numbers", [2**20, 2**24, 2**25])
+def test_every_thread_has_a_block(columns, numbers):
+    rows = -(-numbers // columns)
+    with threadpool_limits(8, "blas"), cores(rows, columns) as share_out:
+        counts = share_out(len, row_blocks(rows, columns))
+    assert len(counts) > 1
+    assert min(counts) > 0
