@@ -57,13 +57,13 @@ def main(seed: int = 0) -> None:
     for (rows, columns), kind in ((size, kind) for size in SIZES for kind in KINDS):
         X, y = problem(rows, columns, kind, seed)
         rivals = peers.tuned(peers.unpenalised(X, y), partial(summed_cost, X, y), fit(X, y).theta)
-        # Exact standard errors need a product of this size, so it is a floor under our time.
-        own = {"ours": partial(whole_fit, X, y), "floor": partial(np.dot, X.T, X)}
+        # Exact standard errors need a product of this size, and no peer here computes them.
+        own = {"ours": partial(whole_fit, X, y), "gram": partial(np.dot, X.T, X)}
         times = interleaved({**own, **dict(rivals)})
-        ours, floor = times.pop("ours"), times.pop("floor")
+        ours, gram = times.pop("ours"), times.pop("gram")
         fastest = min(times, key=times.__getitem__)
         ratios.append(times[fastest] / ours)
-        if_large = f"{milliseconds(floor)} | {extra_memory(X, y):.2f}" if X.size > 10**7 else "|"
+        if_large = f"{milliseconds(gram)} | {extra_memory(X, y):.2f}" if X.size > 10**7 else "|"
         print(
             f"| {rows:,} × {columns} | {kind} | {milliseconds(ours)} | {fastest} "
             f"| {milliseconds(times[fastest])} | {ratios[-1]:.1f} | {if_large} |",
