@@ -17,7 +17,9 @@ BESIDE_THE_NOTEBOOK = f"./{ARCHIVE}"
 
 # What a lesson needs, by the name that it imports. The package's other dependencies include the
 # kernel's own parts, and to upgrade those under a running notebook can break it.
-LIBRARIES = {name: name for name in ("numpy", "scipy", "pandas", "matplotlib", "jinja2")}
+LIBRARIES = {
+    name: name for name in ("numpy", "scipy", "pandas", "matplotlib", "jinja2", "threadpoolctl")
+}
 PEERS = {"sklearn": "scikit-learn", "statsmodels": "statsmodels"}
 
 NOTE = "Run the next cell first. It installs the book's package, if you do not have it."
