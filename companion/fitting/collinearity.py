@@ -65,14 +65,16 @@ def _dependences(design: Design) -> tuple[Floats, Floats, Floats]:
 
 def shortest_alike(design: Design, theta: Floats) -> Floats:
     """For each row of `theta`, the θ with the same log-odds that a ridge likes best."""
-    from scipy.linalg import qr
-
     design = design.in_units(typical_units(design))
     _, lengths, null = _dependences(design)
     if not len(null):
         return theta
     # Give each dependence a row of its own, so that rounding in one cannot swamp another.
-    null = np.linalg.solve(null[:, qr(null, mode="r", pivoting=True)[1][: len(null)]], null)
+    for k in range(len(null)):
+        pivot = np.abs(null[k]).argmax()
+        own = null[k] / null[k, pivot]
+        null -= np.outer(null[:, pivot], own)
+        null[k] = own
     free = design.units.theta(np.where(np.abs(null) > 1e-9, null, 0) / lengths)
     free /= np.abs(free[:, 1:]).max(axis=1, keepdims=True)
     return theta - np.linalg.lstsq(free[:, 1:].T, theta[:, 1:].T)[0].T @ free

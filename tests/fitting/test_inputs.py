@@ -1,6 +1,7 @@
 """What `fit` and its model accept, and what they say about the rest."""
 
 import pickle
+import sys
 
 import numpy as np
 import pandas as pd
@@ -150,3 +151,10 @@ def test_a_column_name_stays_text_in_the_summary():
 def test_weights_too_large_to_sum_are_refused():
     with pytest.raises(ValueError, match="weights must be at most"):
         fit([0, 1], [0.3, 0.6], weights=[1e306] * 2)
+
+
+def test_a_ridge_on_dependent_columns_needs_no_scipy(monkeypatch):
+    for name in ["scipy", *(name for name in sys.modules if name.startswith("scipy."))]:
+        monkeypatch.setitem(sys.modules, name, None)
+    theta = fit(X[:, :1] * [1e8, 3e8], Y, l2=1).theta
+    assert theta[2] / theta[1] == pytest.approx(3)
