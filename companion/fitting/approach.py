@@ -55,7 +55,8 @@ def _long_steps(
     evaluate = partial(objective.evaluate, share=share, rough=True)
     point = objective.at_start(share) if beta is None else evaluate(beta)
     for number in range(MOST_LONG_STEPS):
-        if not math.isfinite(point.cost):  # a value is missing, which the caller will locate
+        # A missing value spoils these, and the caller will locate it.
+        if not math.isfinite(point.cost + point.gradient.sum()):
             break
         inverse = penalty.inverse(point.hessian)
         step = penalty.step(point.beta, point.gradient, point.hessian, inverse)

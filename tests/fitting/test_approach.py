@@ -107,3 +107,11 @@ def test_rough_terms_keep_about_seven_digits(reach):
     assert rough.cost == pytest.approx(np.logaddexp(0, sign * z).sum(), rel=1e-6)
     for found in rough.residual, residuals:
         assert_allclose(found, expit(z) - y, atol=3e-7)
+
+
+def test_no_step_is_tried_once_a_value_is_missing(monkeypatch):
+    X, y = simulated(100_000, 3)
+    X[7, 1] = np.nan
+    monkeypatch.setattr(approach, "line_search", lambda *_: pytest.fail("a step was tried"))
+    with pytest.raises(ValueError, match=r"'x2'.* row 7"):
+        fit(X, y)
