@@ -91,7 +91,7 @@ class _Multinomial(Objective):
             hessian[a, :, b] = hessian[b, :, a] = -gram
         return hessian[1:, :, 1:].reshape((count - 1) * width, -1)
 
-    def members(self, label: int, rows: slice = slice(None)) -> NDArray[np.bool_]:
+    def members(self, label: int, rows: slice) -> NDArray[np.bool_]:
         return self.codes[rows] == label
 
     def on(self, design: Design) -> Self:

@@ -42,7 +42,7 @@ class Objective(ABC):
         """What one block adds to the cost, the gradient and the Hessian."""
 
     @abstractmethod
-    def members(self, label: int, rows: slice = slice(None)) -> NDArray[np.bool_]:
+    def members(self, label: int, rows: slice) -> NDArray[np.bool_]:
         """Which of the rows hold a case of that class."""
 
     @abstractmethod
@@ -123,9 +123,8 @@ class Logistic(Objective):
     def terms(self, rows: slice, scores: Floats, rough: bool = False) -> RowTerms:
         """The cost of some rows and its derivatives, from their log-odds before any offset."""
         z = scores if self.offset is None else scores + self.offset[rows]
-        if self.weights is None:
-            return row_terms(self.sign[rows], z, None, None, rough)
-        return row_terms(self.sign[rows], z, self.weights[rows], part(self.minority, rows), rough)
+        weights, minority = part(self.weights, rows), part(self.minority, rows)
+        return row_terms(self.sign[rows], z, weights, minority, rough)
 
     def on_block(
         self, rows: slice, block: Floats, beta: Floats, share: float, rough: bool
@@ -170,7 +169,7 @@ class Logistic(Objective):
         step[0] -= explained * (zeros / ones - ones / zeros) / 2
         return step / (1 - explained)
 
-    def members(self, label: int, rows: slice = slice(None)) -> NDArray[np.bool_]:
+    def members(self, label: int, rows: slice) -> NDArray[np.bool_]:
         y = self.y[rows]
         if y.dtype == bool:
             return y if label else ~y
